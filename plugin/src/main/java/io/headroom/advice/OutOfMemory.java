@@ -1,5 +1,7 @@
 package io.headroom.advice;
 
+import static java.util.Objects.requireNonNull;
+
 import io.headroom.history.Executor;
 import io.headroom.history.Failure;
 import io.headroom.history.Run;
@@ -11,10 +13,11 @@ import io.headroom.model.Fix;
 import io.headroom.model.Words;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Why a stage ran out of heap. */
@@ -51,11 +54,22 @@ final class OutOfMemory implements Rule {
 
   @Override
   public List<Advice> advice(Run run, Measured measured) {
+    Map<Stage, List<Failure>> failures = new HashMap<>();
+    Map<Integer, Retries> retries = new HashMap<>();
+    for (Stage stage : suspects.keySet()) {
+      List<Failure> ofHeap = ofHeap(stage, measured);
+      failures.put(stage, ofHeap);
+      retries.computeIfAbsent(stage.plan().id(), id -> new Retries()).add(stage, ofHeap);
+    }
     Tally tally = new Tally(Advice.Cost.FAILED_TASK_TIME);
     suspects.forEach(
         (stage, broadcastBytes) -> {
-          if (!ofHeap(stage, measured).isEmpty()) {
-            tally.add(explain(stage, measured, broadcastBytes, run), (double) stage.failedMillis());
+          List<Failure> ofHeap = requireNonNull(failures.get(stage));
+          if (!ofHeap.isEmpty()) {
+            Retries ofStage = requireNonNull(retries.get(stage.plan().id()));
+            tally.add(
+                explain(stage, ofHeap, ofStage, broadcastBytes, run),
+                (double) stage.failedMillis());
           }
         });
     return tally.advice();
@@ -70,8 +84,8 @@ final class OutOfMemory implements Rule {
         .collect(Collectors.toList());
   }
 
-  private Finding explain(Stage stage, Measured measured, long broadcastBytes, Run run) {
-    List<Failure> failures = ofHeap(stage, measured);
+  private static Finding explain(
+      Stage stage, List<Failure> failures, Retries retries, long broadcastBytes, Run run) {
     String ranOut = "Stage " + stage.plan().label() + " ran out of heap";
     Failure ofLargest =
         Collections.max(
@@ -86,36 +100,11 @@ final class OutOfMemory implements Rule {
           ranOut + " while it read one batch of rows.",
           smallerBatches(stage).in(stage, run));
     }
-    if (Skew.in(stage, largest)) {
+    Optional<String> skew =
+        Skew.in(stage, largest) ? Optional.of(Skew.evidence(stage, largest)) : retries.skew();
+    if (skew.isPresent()) {
       return Advice.finding(
-          CODE,
-          Skew.CAUSE,
-          ranOut + ": " + Skew.evidence(stage, largest) + ".",
-          Skew.remedy(stage, largest, run));
-    }
-    // A lost executor takes its shuffle files along, so a retry falls in the stage's next attempt.
-    List<Stage> tries =
-        suspects.keySet().stream()
-            .filter(other -> other.plan().id() == stage.plan().id())
-            .collect(Collectors.toList());
-    long succeeded = tries.stream().mapToLong(each -> each.tasks().count()).max().orElse(0);
-    Map<Integer, Long> attempts =
-        tries.stream()
-            .flatMap(each -> ofHeap(each, measured).stream())
-            .collect(
-                Collectors.groupingBy(
-                    failure -> failure.task().partition(), TreeMap::new, Collectors.counting()));
-    Map.Entry<Integer, Long> worst =
-        Collections.max(attempts.entrySet(), Map.Entry.comparingByValue());
-    // The tasks that ran beside it die with the executor, so a few partitions may have failed.
-    if (worst.getValue() > 1 && succeeded >= 2L * (attempts.size() + stage.failuresLeftOut())) {
-      return Advice.finding(
-          CODE,
-          Skew.CAUSE,
-          Words.format(
-              "%s: partition %d failed %d times, while %d others succeeded.",
-              ranOut, worst.getKey(), worst.getValue(), succeeded),
-          Skew.remedy(stage, largest, run));
+          CODE, Skew.CAUSE, ranOut + ": " + skew.get() + ".", Skew.remedy(stage, largest, run));
     }
     if (LargeBroadcasts.isLarge(broadcastBytes, executor.pool())) {
       return Advice.finding(

@@ -250,6 +250,42 @@ class AdvisorTest extends SimulatedRun {
   }
 
   @Test
+  void aPartitionThatKillsItsExecutorInEachStageAttemptIsSkewed() {
+    stage(
+        Kind.RDD,
+        20,
+        i -> task(i, 1000).outcome(i == 7 ? Task.Outcome.OUT_OF_HEAP : Task.Outcome.SUCCEEDED));
+    stages--;
+    run.stageStarted(now, 1, plan(Kind.RDD, 1));
+    run.taskEnded(
+        now, stages, 1, task(7, 1000).executor("0").outcome(Task.Outcome.EXECUTOR_LOST).build());
+    run.stageEnded(now, stages, 1, 0, false);
+
+    assertThat(linesAfterHeapDeathsOf("0", "1"))
+        .singleElement()
+        .asString()
+        .startsWith("[OUT_OF_MEMORY/SKEW]")
+        .contains("partition 7 failed 2 times, while 19 others succeeded");
+  }
+
+  @Test
+  void aRetryOnTheExecutorThatIsDyingIsNoSecondFailure() {
+    stage(
+        Kind.RDD,
+        21,
+        i ->
+            i < 19
+                ? task(i, 1000)
+                : task(19, 1000)
+                    .outcome(i == 19 ? Task.Outcome.OUT_OF_HEAP : Task.Outcome.EXECUTOR_LOST));
+
+    assertThat(linesAfterHeapDeathsOf("1"))
+        .singleElement()
+        .asString()
+        .startsWith("[OUT_OF_MEMORY/UNDERSIZED]");
+  }
+
+  @Test
   void preemptionsDoNotHideAnOutOfMemoryError() {
     stage(
         Kind.RDD,

@@ -63,6 +63,12 @@ abstract class SimulatedRun {
   }
 
   final List<String> lines() {
-    return advisor.findings(Measured.builder().build()).stream().map(LogLine::of).toList();
+    return linesAfterHeapDeathsOf();
+  }
+
+  final List<String> linesAfterHeapDeathsOf(String... executors) {
+    return advisor.findings(Measured.builder().outOfHeap(Set.of(executors)).build()).stream()
+        .map(LogLine::of)
+        .toList();
   }
 }

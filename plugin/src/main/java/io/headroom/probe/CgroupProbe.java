@@ -111,15 +111,10 @@ public final class CgroupProbe implements Probe {
       // What was killed while others shared the cgroup may have been theirs.
       killsSeen = wasShared ? lineage.get(0).oomKills() : killsSeen;
     }
-    if (own != null) {
-      long kills = lineage.get(0).oomKills();
-      ownKills += kills - killsSeen;
-      killsSeen = kills;
-    }
     sample
         .set(CGROUP_UNRECLAIMABLE, own == null ? 0 : readFootprint(own.cgroup, sample))
         .set(CGROUP_SHMEM, own == null ? 0 : own.cgroup.shmem())
-        .set(CGROUP_OOM_KILLS, ownKills)
+        .set(CGROUP_OOM_KILLS, readOwnKills())
         .set(SHARED_CGROUP_UNRECLAIMABLE, shared == null ? 0 : shared.cgroup.readUnreclaimable());
   }
 
@@ -138,6 +133,16 @@ public final class CgroupProbe implements Probe {
     settledUnowned += rise;
     settledUntil = now + 2 * SURVEY_MILLIS;
     return unreclaimable;
+  }
+
+  /** Counts kills only while the cgroup is this JVM's own. */
+  private long readOwnKills() throws IOException {
+    if (own != null) {
+      long kills = lineage.get(0).oomKills();
+      ownKills += kills - killsSeen;
+      killsSeen = kills;
+    }
+    return ownKills;
   }
 
   private static boolean hasMoved(@Nullable Watched watched) throws IOException {

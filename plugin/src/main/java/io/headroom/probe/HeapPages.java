@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,8 @@ final class HeapPages implements Closeable {
   private final long pageSize;
   private final long firstPage;
   private final long pages;
+  private final long[] probes = new long[PROBES];
+  private final BitSet found = new BitSet(PROBES);
   private final ByteBuffer entries = ByteBuffer.allocate(32 * 1024).order(ByteOrder.nativeOrder());
 
   /** Labels in {@code heapInfo} differ between JDKs; the bracketed addresses do not. */
@@ -35,6 +38,10 @@ final class HeapPages implements Closeable {
     pageSize = machine.pageSize();
     firstPage = start / pageSize;
     pages = (end - start) / pageSize;
+    Random offsets = new Random(0);
+    for (int probe = 0; probe < PROBES; probe++) {
+      probes[probe] = (long) ((probe + offsets.nextDouble()) * pages / PROBES);
+    }
     pagemap = machine.open("/proc/self/pagemap");
   }
 
@@ -49,12 +56,16 @@ final class HeapPages implements Closeable {
 
   /** From one page in each of 1,024 stretches: always the same ones, so that noise is no trend. */
   long estimatedBytes() throws IOException {
-    Random offsets = new Random(0);
-    long resident = 0;
-    for (int probe = 0; probe < PROBES; probe++) {
-      resident += residentAmong((long) ((probe + offsets.nextDouble()) * pages / PROBES), 1);
+    found.clear();
+    return estimatedBytesAfterGrowth();
+  }
+
+  /** The same for less, if no page has left since the last estimate. */
+  long estimatedBytesAfterGrowth() throws IOException {
+    for (int probe = found.nextClearBit(0); probe < PROBES; probe = found.nextClearBit(probe + 1)) {
+      found.set(probe, residentAmong(probes[probe], 1) > 0);
     }
-    return resident * pages / PROBES * pageSize;
+    return found.cardinality() * pages / PROBES * pageSize;
   }
 
   private int residentAmong(long page, int count) throws IOException {

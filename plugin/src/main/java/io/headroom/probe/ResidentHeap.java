@@ -27,7 +27,7 @@ final class ResidentHeap implements Probe {
   private long estimateError;
   private long rssAtCount;
   private long committedAtCount = -1;
-  private long countedAt;
+  private long countedAfreshAt;
   private long exactAt = Long.MIN_VALUE / 2;
 
   ResidentHeap(Machine machine, String heapInfo, long maxHeap, Supplier<Care> care)
@@ -46,18 +46,23 @@ final class ResidentHeap implements Probe {
     // Far from trouble, a heap that is being touched need not be counted at every sample.
     long tolerance = Math.max(2 * MIB, maxHeap / (care.get() == Care.ROUTINE ? 200 : 1000));
     boolean exact = false;
-    if (care.get() == Care.EXACT
-        || committed != committedAtCount
-        || rss < rssAtCount - tolerance
-        || (rss > rssAtCount + tolerance && resident < committed - tolerance)
-        || now - countedAt > OLDEST_COUNT_MILLIS) {
-      exact = count(now);
+    boolean afresh =
+        care.get() == Care.EXACT
+            || committed < committedAtCount
+            || rss < rssAtCount - tolerance
+            || now - countedAfreshAt > OLDEST_COUNT_MILLIS;
+    boolean grew =
+        committed > committedAtCount
+            || (rss > rssAtCount + tolerance && resident < committed - tolerance);
+    if (afresh || grew) {
+      afresh |= care.get() != Care.ROUTINE || rss < rssAtCount;
+      exact = count(now, afresh);
       // RSS was read first. Heap given back since then would pass for overhead, so put it back.
       self.read();
       resident += Math.max(0, rss - self.resident());
       rssAtCount = rss;
       committedAtCount = committed;
-      countedAt = now;
+      countedAfreshAt = afresh || exact ? now : countedAfreshAt;
     }
     // A heap that is all resident can only shrink, so it is a fall from here that matters.
     rssAtCount = Math.max(rssAtCount, resident >= committed - tolerance ? rss : 0);
@@ -65,11 +70,12 @@ final class ResidentHeap implements Probe {
   }
 
   /** Returns whether the count was exact. */
-  private boolean count(long now) throws IOException {
+  private boolean count(long now, boolean afresh) throws IOException {
     // An exact count takes about 6 ms a GiB, so these are 0.01% and 1% of a core.
     long pause = (care.get() == Care.ROUTINE ? 60_000 : 600) * maxHeap / GIB;
     if (care.get() != Care.EXACT && now - exactAt < pause) {
-      resident = Math.max(0, pages.estimatedBytes() - estimateError);
+      long estimate = afresh ? pages.estimatedBytes() : pages.estimatedBytesAfterGrowth();
+      resident = Math.max(0, estimate - estimateError);
       return false;
     }
     resident = pages.exactBytes();

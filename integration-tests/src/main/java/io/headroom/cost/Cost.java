@@ -32,8 +32,10 @@ public final class Cost implements Callable<Integer> {
   @Option(names = "--seconds", description = "How long to watch executors for, each time.")
   private int seconds = 300;
 
-  @Option(names = "--rounds", description = "How often to alternate. Tiny tasks get a third.")
-  private int rounds = 18;
+  @Option(
+      names = "--rounds",
+      description = "How often to alternate. Short jobs get twice as many, the longest a tenth.")
+  private int rounds = 60;
 
   @Option(
       names = {"-h", "--help"},

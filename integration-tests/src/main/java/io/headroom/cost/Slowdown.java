@@ -9,10 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
-import org.apache.commons.math3.distribution.TDistribution;
-import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /**
  * Alternating runs in local mode, where Headroom's two sides compete with the job for its cores.
@@ -20,33 +17,67 @@ import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 final class Slowdown {
   private static final String MASTER = "local[*]";
 
+  /** Short runs in many rounds cancel the machine's drift better than long ones in few. */
+  private record Case(String name, int size, double shareOfRounds) {}
+
+  private static final List<Case> CASES =
+      List.of(
+          new Case("sql", 4_000_000, 2),
+          new Case("pandas", 8_000_000, 1),
+          new Case("tiny-tasks", 5_000, 2),
+          new Case("tiny-tasks", 100_000, 0.1));
+
   private Slowdown() {}
 
   static Table ofJobs(int rounds) throws IOException, InterruptedException {
     Table table =
-        new Table("Job", "Rounds", "Plain", "With Headroom", "With Spark's process metrics");
-    String script = Project.PYTHON_JOBS.resolveSibling("slowdown.py").toString();
-    for (String name : List.of("sql", "pandas", "tiny-tasks")) {
-      String count = String.valueOf(name.equals("tiny-tasks") ? Math.max(2, rounds / 3) : rounds);
-      Path folder = Project.freshFolder("cost/" + name);
-      Job job =
-          Cost.inProduction(Job.of(Spark.PYSPARK_4, script, name, count), folder)
-              .with(
-                  "spark.driver.memory=3g",
-                  "spark.log.level=WARN",
-                  "spark.sql.shuffle.partitions=8",
-                  "spark.ui.showConsoleProgress=false");
-      Tools.install(List.of(job));
+        new Table(
+            "Job",
+            "Rounds",
+            "Plain",
+            "With Headroom",
+            "Median",
+            "Its threads",
+            "With Spark's process metrics",
+            "Median");
+    for (Case each : CASES) {
       List<double[]> times =
-          Cost.printed(job, MASTER, folder, "Round: ").stream().map(Slowdown::numbers).toList();
+          run(each, (int) Math.max(2, Math.round(rounds * each.shareOfRounds())));
+      Rounds headroom = new Rounds(times, round -> 100 * (round[1] / round[0] - 1));
+      Rounds sparks = new Rounds(times, round -> 100 * (round[2] / round[0] - 1));
       table.add(
-          name,
-          count,
-          "%.1f s".formatted(summary(times, round -> round[0]).getMean()),
-          interval(summary(times, round -> 100 * (round[1] / round[0] - 1)), "%+.1f ± %.1f%%"),
-          interval(summary(times, round -> 100 * (round[2] / round[0] - 1)), "%+.1f ± %.1f%%"));
+          "%s, %,d".formatted(each.name(), each.size()),
+          String.valueOf(times.size()),
+          "%.1f s".formatted(new Rounds(times, round -> round[0]).mean()),
+          headroom.meanWithInterval("%+.1f ± %.1f%%"),
+          headroom.medianWithInterval("%+.1f%% (%+.1f to %+.1f)"),
+          "%.2f%%".formatted(new Rounds(times, round -> 100 * round[3] / round[1]).mean()),
+          sparks.meanWithInterval("%+.1f ± %.1f%%"),
+          sparks.medianWithInterval("%+.1f%% (%+.1f to %+.1f)"));
     }
     return table;
+  }
+
+  private static List<double[]> run(Case each, int rounds)
+      throws IOException, InterruptedException {
+    String script = Project.PYTHON_JOBS.resolveSibling("slowdown.py").toString();
+    Path folder = Project.freshFolder("cost/" + each.name() + "-" + each.size());
+    Job program =
+        Job.of(
+            Spark.PYSPARK_4,
+            script,
+            each.name(),
+            String.valueOf(each.size()),
+            String.valueOf(rounds));
+    Job job =
+        Cost.inProduction(program, folder)
+            .with(
+                "spark.driver.memory=3g",
+                "spark.log.level=WARN",
+                "spark.sql.shuffle.partitions=8",
+                "spark.ui.showConsoleProgress=false");
+    Tools.install(List.of(job));
+    return Cost.printed(job, MASTER, folder, "Round: ").stream().map(Slowdown::numbers).toList();
   }
 
   static Table ofStartUp(int rounds) throws IOException, InterruptedException {
@@ -63,8 +94,9 @@ final class Slowdown {
       int plain = marks.indexOf(mark);
       table.add(
           mark,
-          "%.0f ms".formatted(summary(times, round -> round[plain]).getMean()),
-          interval(summary(times, round -> round[plain + 2] - round[plain]), "%+.0f ± %.0f ms"));
+          "%.0f ms".formatted(new Rounds(times, round -> round[plain]).mean()),
+          new Rounds(times, round -> round[plain + 2] - round[plain])
+              .meanWithInterval("%+.0f ± %.0f ms"));
     }
     return table;
   }
@@ -78,19 +110,5 @@ final class Slowdown {
 
   private static double[] numbers(String line) {
     return Pattern.compile(" ").splitAsStream(line).mapToDouble(Double::parseDouble).toArray();
-  }
-
-  private static SummaryStatistics summary(
-      List<double[]> rounds, ToDoubleFunction<double[]> value) {
-    SummaryStatistics summary = new SummaryStatistics();
-    rounds.stream().mapToDouble(value).forEach(summary::addValue);
-    return summary;
-  }
-
-  /** The mean, and half of its 95% confidence interval. */
-  private static String interval(SummaryStatistics pairs, String format) {
-    double t = new TDistribution(pairs.getN() - 1.0).inverseCumulativeProbability(0.975);
-    return format.formatted(
-        pairs.getMean(), t * pairs.getStandardDeviation() / Math.sqrt((double) pairs.getN()));
   }
 }

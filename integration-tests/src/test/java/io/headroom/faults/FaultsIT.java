@@ -111,6 +111,26 @@ class FaultsIT {
   }
 
   @Test
+  void aHeapWithNoByteLeftIsWaitedOut() throws Exception {
+    // Spark's own threads would fail too, so they are left with nothing to do.
+    Job job =
+        Job.java(Spark.V4, "heap-brim")
+            .with(
+                "spark.driver.memory=512m",
+                "spark.cleaner.referenceTracking=false",
+                "spark.executor.heartbeatInterval=1000h",
+                "spark.network.timeout=1001h");
+
+    Run run = job.run("local[1]", folder("full-heap"));
+
+    assertThat(remarks(run))
+        .as("only what is true of the job")
+        .allMatch(line -> line.matches("\\[(HEAP_PRESSURE|GC|SUMMARY)/.*"));
+    assertThat(run.findings("PEAK").get(0).line())
+        .containsPattern("unexplained native memory [23]\\d\\d MiB");
+  }
+
+  @Test
   void aClockThatJumpsChangesNothing() throws Exception {
     Needs.that(Files.exists(FAKE_TIME), "this needs Debian's libfaketime");
     Path folder = folder("clock");

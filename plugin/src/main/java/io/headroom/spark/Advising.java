@@ -13,11 +13,11 @@ import io.headroom.report.Journal;
 import io.headroom.report.Report;
 import io.headroom.sizing.Settings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
 import org.jspecify.annotations.Nullable;
 
 /** The advisor's place in the driver: the settings check, the run's advice and the report. */
@@ -30,25 +30,23 @@ final class Advising {
   private final Journal journal = new Journal();
   private final ReportWriter writer = new ReportWriter();
   private final EntryWriter entries = new EntryWriter();
-  private @Nullable RunListener listener;
+  private final RunListener listener;
   private @Nullable Thread check;
 
   Advising(Host host, SparkContext spark, Settings settings) {
     this.host = host;
     this.spark = spark;
     this.settings = settings;
+    this.listener = new RunListener(settings, spark.startTime());
   }
 
-  /** Call it before Spark's listener bus starts, so that no event is missed. */
+  /** It must hear every event, from before Spark's listener bus starts. */
+  SparkListener listener() {
+    return listener;
+  }
+
   void start(Supplier<Cluster> cluster) {
     check = host.start("settings-check", () -> checkSettings(cluster.get()));
-    host.guard(
-        "follow the run",
-        () -> {
-          RunListener following = new RunListener(host, settings, spark.startTime());
-          listener = following;
-          host.listen(spark, following);
-        });
   }
 
   /** A report names the application, which has its id only now. */
@@ -109,7 +107,7 @@ final class Advising {
 
   /** The advice so far, the costliest first. */
   synchronized List<Finding> advice() {
-    return listener == null ? Collections.emptyList() : listener.advice(journal.measured());
+    return listener.advice(journal.measured());
   }
 
   /** Call it after the summary. */

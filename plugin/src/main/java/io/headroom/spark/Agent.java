@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +40,14 @@ final class Agent {
   private final Limits limits;
   private final Tasks tasks = new Tasks();
   private final Pace pace = new Pace();
-  private final CountDownLatch stop = new CountDownLatch(1);
+
   private final long startNanos = System.nanoTime();
 
   private @Nullable Thread sender;
   private @Nullable ExecutorGuard hands;
   private @Nullable Guard guard;
   private volatile @Nullable Status status;
+  private boolean stopped;
   private long inspectedAt = -INSPECTION_PAUSE_MILLIS;
   private Outlook.Level inspectedFor = Outlook.Level.CALM;
 
@@ -79,7 +79,10 @@ final class Agent {
 
   /** Takes a last sample, and gives it a moment to reach the driver. */
   void stop() throws InterruptedException {
-    stop.countDown();
+    synchronized (this) {
+      stopped = true;
+      notifyAll();
+    }
     if (sender != null) {
       sender.join(LAST_WORD_MILLIS);
     }
@@ -102,13 +105,22 @@ final class Agent {
         Host.Step step = () -> step(sampler, watch);
         do {
           host.guard("take a sample", step);
-        } while (!stop.await(pauseMillis(watch), TimeUnit.MILLISECONDS));
+        } while (!isStoppedWithin(pauseMillis(watch)));
         outbox.note(Clue.OUT_OF_MEMORY, new Inspector(machine).fatalOutOfMemory());
         host.guard("take a sample", step);
       }
     } finally {
       outbox.close();
     }
+  }
+
+  /** On a monitor, since a latch would fail in a full heap, when a last word matters most. */
+  @SuppressWarnings("WaitNotInLoop") // Waking early only takes a sample early.
+  private synchronized boolean isStoppedWithin(long millis) throws InterruptedException {
+    if (!stopped) {
+      wait(millis);
+    }
+    return stopped;
   }
 
   Sampler sampler(Jvm jvm, boolean runsTasks) {

@@ -1,7 +1,5 @@
 package io.headroom.spark;
 
-import io.headroom.model.Finding;
-import io.headroom.model.Fix;
 import io.headroom.sizing.Settings;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,9 +34,8 @@ final class Confs {
     if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {
       return Boolean.parseBoolean(value);
     }
-    String text =
-        key + "=" + value + " is neither true nor false; using the default, " + fallback + ".";
-    Host.say(Finding.of(Finding.Severity.WARN, "SETTING", "BAD_VALUE", text, Fix.NONE));
+    Host.sayBadValue(
+        key + "=" + value + " is neither true nor false; using the default, " + fallback + ".");
     return fallback;
   }
 }

@@ -107,7 +107,8 @@ final class Desk {
     synchronized (this) {
       application = opened;
     }
-    Host.Step turn = () -> turn(opened);
+    Host.Step once = () -> turn(opened);
+    Host.Step turn = () -> Host.despiteFullHeap(once);
     while (!Thread.currentThread().isInterrupted() && !(stopping && inbox.isEmpty())) {
       host.guard("judge a sample", turn);
     }

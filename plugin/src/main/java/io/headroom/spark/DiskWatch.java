@@ -15,7 +15,9 @@ import org.apache.spark.SparkEnv;
  * asking a failing disk for its size can hang.
  */
 final class DiskWatch {
-  private static final long PAUSE_MILLIS = 3000;
+  private static final long SHORTEST_PAUSE_SECONDS = 3;
+  private static final long LONGEST_PAUSE_SECONDS = 30;
+  private static final long FASTEST_FILL_PER_SECOND = Bytes.GIB;
   private static final double LITTLE_LEFT = 0.15;
 
   private final CountDownLatch stop = new CountDownLatch(1);
@@ -23,16 +25,24 @@ final class DiskWatch {
   private double leastShareLeft = LITTLE_LEFT;
 
   void start(Host host, Outbox outbox) {
-    host.start(
-        "disk",
-        () -> {
-          File[] folders = SparkEnv.get().blockManager().diskBlockManager().localDirs();
-          do {
-            for (File folder : folders) {
-              outbox.note(Clue.LOCAL_DISK, look(folder));
-            }
-          } while (!stop.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS));
-        });
+    host.start("disk", () -> Host.despiteFullHeap(() -> run(outbox)));
+  }
+
+  private void run(Outbox outbox) throws InterruptedException {
+    File[] folders = SparkEnv.get().blockManager().diskBlockManager().localDirs();
+    long pause;
+    do {
+      pause = LONGEST_PAUSE_SECONDS;
+      for (File folder : folders) {
+        long size = folder.getTotalSpace();
+        long free = folder.getUsableSpace();
+        // Else Spark has cleaned up.
+        if (size > 0 && folder.exists()) {
+          outbox.note(Clue.LOCAL_DISK, describe(folder, size, free));
+          pause = Math.min(pause, (long) (free - LITTLE_LEFT * size) / FASTEST_FILL_PER_SECOND);
+        }
+      }
+    } while (!stop.await(Math.max(SHORTEST_PAUSE_SECONDS, pause), TimeUnit.SECONDS));
   }
 
   void stop() {
@@ -40,12 +50,7 @@ final class DiskWatch {
   }
 
   /** Empty unless this is the fullest yet. */
-  private String look(File folder) {
-    long size = folder.getTotalSpace();
-    long free = folder.getUsableSpace();
-    if (size == 0 || !folder.exists()) {
-      return ""; // Spark has cleaned up.
-    }
+  private String describe(File folder, long size, long free) {
     long before = mostFree.merge(folder, free, Math::max);
     // A disk that was nearly full to begin with says nothing about this job.
     if (free >= leastShareLeft * size || free > before / 2) {

@@ -21,7 +21,7 @@ final class DriverGuard {
   DriverGuard(Host host, SparkContext spark) {
     this.host = host;
     this.spark = spark;
-    host.start("guard", this::run);
+    host.start("guard", () -> Host.despiteFullHeap(this::run));
   }
 
   void accept(Event event) {

@@ -71,7 +71,12 @@ public final class DriverSide implements DriverPlugin {
     Advising advice = new Advising(host, spark, settings);
     advising = advice;
     advice.start(cluster);
-    host.listen(spark, new EventListener(desk::post, info -> profile(spark, settings, info)));
+    // The advisor first, so that it has seen the whole run when the desk hears of its end.
+    ListenerQueue.open(
+        host,
+        spark.listenerBus(),
+        advice.listener(),
+        new EventListener(desk::post, info -> profile(spark, settings, info)));
     desk.observe(advice::record);
     desk.observeLosses(advice::lostToMemory);
     if (Confs.flag(spark.conf(), "spark.headroom.guard.enabled", false)) {

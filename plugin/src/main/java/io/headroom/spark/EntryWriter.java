@@ -16,13 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class EntryWriter {
   private static final long TURN_MILLIS = 250;
 
-  /** The driver has better things to do while it starts. */
-  private static final long FIRST_ENTRY_MILLIS = 5_000;
-
   private static final long LAST_ENTRY_PATIENCE_MILLIS = 5_000;
 
   private final AtomicBoolean alerted = new AtomicBoolean();
   private final CountDownLatch stop = new CountDownLatch(1);
+  private final Ration ration = new Ration();
+  private final long startNanos = System.nanoTime();
   private volatile @Nullable Thread thread;
 
   void start(Host host, LiveListenerBus bus, EventLoggingListener log, Supplier<Report> report) {
@@ -30,7 +29,8 @@ final class EntryWriter {
         host.start(
             "event-log",
             () -> {
-              host.guard("add to the event log", () -> writeAsItRuns(bus, report));
+              Host.Step asItRuns = () -> writeAsItRuns(bus, report);
+              host.guard("add to the event log", () -> Host.despiteFullHeap(asItRuns));
               stop.await();
               writeLast(bus, log, event(Entries.whole(report.get())));
             });
@@ -52,9 +52,8 @@ final class EntryWriter {
 
   private void writeAsItRuns(LiveListenerBus bus, Supplier<Report> report)
       throws IOException, InterruptedException {
-    Ration ration = new Ration();
-    long startNanos = System.nanoTime();
-    for (long pause = FIRST_ENTRY_MILLIS;
+
+    for (long pause = ReportWriter.FIRST_REPORT_MILLIS;
         !stop.await(pause, TimeUnit.MILLISECONDS);
         pause = TURN_MILLIS) {
       if (alerted.getAndSet(false)) {

@@ -1,14 +1,10 @@
 package io.headroom.spark;
 
 import io.headroom.model.Finding;
+import io.headroom.model.Fix;
 import io.headroom.report.LogLine;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.spark.SparkContext;
-import org.apache.spark.scheduler.SparkListenerInterface;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +12,9 @@ import org.slf4j.LoggerFactory;
 final class Host {
   /** The logger that users see and filter by. */
   static final Logger LOG = LoggerFactory.getLogger("io.headroom.Headroom");
+
+  /** Each try costs the job a full collection. */
+  private static final long FULL_HEAP_PAUSE_MILLIS = 1_000;
 
   private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
@@ -35,33 +34,23 @@ final class Host {
     }
   }
 
-  /** An error on a listener's thread stops the whole context, so every callback is guarded. */
-  void listen(SparkContext spark, SparkListenerInterface listener) {
-    InvocationHandler guarded =
-        (proxy, method, arguments) -> {
-          if (method.getDeclaringClass() == Object.class) {
-            return method.invoke(listener, arguments);
-          }
-          try {
-            method.invoke(listener, arguments);
-          } catch (InvocationTargetException e) {
-            report("follow Spark's events", e.getTargetException());
-          } catch (OutOfMemoryError e) {
-            report("follow Spark's events", e);
-          }
-          return null;
-        };
-    Class<?>[] type = {SparkListenerInterface.class};
-    // One queue for all, so that the end of the application reaches the desk after all else.
-    spark
-        .listenerBus()
-        .addToQueue(
-            (SparkListenerInterface)
-                Proxy.newProxyInstance(type[0].getClassLoader(), type, guarded),
-            "headroom");
+  /**
+   * Begins a step again whenever it meets a full heap, which a driver often outlives. Even waiting
+   * on a latch or a queue takes memory.
+   */
+  static void despiteFullHeap(Step step) throws Exception {
+    while (true) {
+      try {
+        step.run();
+        return;
+      } catch (OutOfMemoryError e) {
+        Thread.sleep(FULL_HEAP_PAUSE_MILLIS);
+      }
+    }
   }
 
-  private void report(String doing, Throwable failure) {
+  /** The first failure of its kind costs one line. */
+  void report(String doing, Throwable failure) {
     try {
       // The job's own threads will meet a full heap too, and logging needs memory.
       if (!(failure instanceof OutOfMemoryError) && reported.add(doing)) {
@@ -84,6 +73,10 @@ final class Host {
     thread.setUncaughtExceptionHandler((dying, error) -> {});
     thread.start();
     return thread;
+  }
+
+  static void sayBadValue(String text) {
+    say(Finding.of(Finding.Severity.WARN, "SETTING", "BAD_VALUE", text, Fix.NONE));
   }
 
   static void say(Finding finding) {

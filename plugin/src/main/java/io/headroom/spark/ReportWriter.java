@@ -1,7 +1,5 @@
 package io.headroom.spark;
 
-import io.headroom.model.Finding;
-import io.headroom.model.Fix;
 import io.headroom.page.Page;
 import io.headroom.report.Identity;
 import io.headroom.report.Report;
@@ -23,7 +21,7 @@ final class ReportWriter {
   private static final long PAUSE_MILLIS = 250;
 
   /** Unless an alert comes sooner: at first there is nothing to tell, and the driver is busy. */
-  private static final long FIRST_REPORT_MILLIS = 5_000;
+  static final long FIRST_REPORT_MILLIS = 5_000;
 
   private static final long LAST_WRITE_PATIENCE_MILLIS = 10_000;
 
@@ -33,21 +31,21 @@ final class ReportWriter {
   private final AtomicBoolean complained = new AtomicBoolean();
 
   void start(Host host, ReportFolder folder, Identity identity, Supplier<Report> report) {
-    thread =
-        host.start(
-            "report",
-            () -> {
-              boolean unusedEarly = due.tryAcquire(FIRST_REPORT_MILLIS, TimeUnit.MILLISECONDS);
-              refresh();
-              boolean last;
-              do {
-                due.acquire();
-                due.drainPermits();
-                last = stop.getCount() == 0;
-                host.guard("draw up its report", () -> write(host, folder, identity, report.get()));
-                boolean unused = stop.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
-              } while (!last);
-            });
+    Host.Step write = () -> write(host, folder, identity, report.get());
+    thread = host.start("report", () -> Host.despiteFullHeap(() -> run(host, write)));
+  }
+
+  private void run(Host host, Host.Step write) throws InterruptedException {
+    boolean unusedEarly = due.tryAcquire(FIRST_REPORT_MILLIS, TimeUnit.MILLISECONDS);
+    refresh();
+    boolean last;
+    do {
+      due.acquire();
+      due.drainPermits();
+      last = stop.getCount() == 0;
+      host.guard("draw up its report", write);
+      boolean unused = stop.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    } while (!last);
   }
 
   /** Returns at once. */
@@ -84,13 +82,12 @@ final class ReportWriter {
 
   private void complain(String reason) {
     if (!complained.getAndSet(true)) {
-      String text =
+      Host.sayBadValue(
           "The report cannot be written to "
               + FOLDER
               + " ("
               + reason
-              + "). The job is not affected.";
-      Host.say(Finding.of(Finding.Severity.WARN, "SETTING", "BAD_VALUE", text, Fix.NONE));
+              + "). The job is not affected.");
     }
   }
 }

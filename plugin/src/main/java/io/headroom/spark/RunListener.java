@@ -30,6 +30,7 @@ import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.storage.BlockUpdatedInfo;
 import org.apache.spark.storage.BroadcastBlockId;
 import org.apache.spark.storage.RDDBlockId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands Spark's events to the advisor as plain values. They are read before the lock is taken, so
@@ -40,21 +41,21 @@ final class RunListener extends SparkListener {
   private static final long QUEUE_LAG_MILLIS = 30_000;
 
   private final Settings settings;
-  private final Redaction redaction;
-  private final Advisor advisor;
+  private final long startMillis;
   private final JoinTables joinTables = new JoinTables();
-  private final Host host;
 
-  RunListener(Host host, Settings settings, long startMillis) {
-    this.host = host;
+  // Made at their first use, and so not on the thread that starts the context.
+  private @Nullable Redaction redaction;
+  private @Nullable Advisor advisor;
+
+  RunListener(Settings settings, long startMillis) {
     this.settings = settings;
-    this.redaction = new Redaction(settings);
-    this.advisor = new Advisor(settings, startMillis);
+    this.startMillis = startMillis;
   }
 
   synchronized List<Finding> advice(Measured measured) {
-    advisor.run().advanceTo(System.currentTimeMillis() - QUEUE_LAG_MILLIS);
-    return advisor.findings(measured);
+    advisor().run().advanceTo(System.currentTimeMillis() - QUEUE_LAG_MILLIS);
+    return advisor().findings(measured);
   }
 
   @Override
@@ -88,7 +89,7 @@ final class RunListener extends SparkListener {
   public void onStageSubmitted(SparkListenerStageSubmitted submitted) {
     StageInfo stage = submitted.stageInfo();
     Properties job = submitted.properties() == null ? new Properties() : submitted.properties();
-    StagePlan plan = RunEvents.plan(stage, job, settings, redaction);
+    StagePlan plan = RunEvents.plan(stage, job, settings, redaction());
     change(
         run ->
             run.stageStarted(RunEvents.time(stage.submissionTime()), stage.attemptNumber(), plan));
@@ -142,7 +143,7 @@ final class RunListener extends SparkListener {
   @Override
   public void onOtherEvent(SparkListenerEvent event) {
     if (event.getClass().getName().endsWith("StreamingQueryListener$QueryProgressEvent")) {
-      Batch batch = RunEvents.batch(event, redaction);
+      Batch batch = RunEvents.batch(event, redaction());
       change(run -> run.batchEnded(batch));
     } else if (event.getClass().getName().startsWith("org.apache.spark.sql.execution.ui.")) {
       long bytes = joinTables.sizeIn(event);
@@ -167,6 +168,20 @@ final class RunListener extends SparkListener {
   }
 
   private synchronized void change(Consumer<Run> change) {
-    host.guard("follow the run", () -> change.accept(advisor.run()));
+    change.accept(advisor().run());
+  }
+
+  private synchronized Advisor advisor() {
+    if (advisor == null) {
+      advisor = new Advisor(settings, startMillis);
+    }
+    return advisor;
+  }
+
+  private Redaction redaction() {
+    if (redaction == null) {
+      redaction = new Redaction(settings);
+    }
+    return redaction;
   }
 }

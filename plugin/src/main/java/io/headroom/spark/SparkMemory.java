@@ -26,7 +26,7 @@ final class SparkMemory implements Probe {
 
   SparkMemory(Host host, boolean hasPool) {
     this.hasPool = hasPool;
-    host.start("spark-memory", this::answer);
+    host.start("spark-memory", () -> Host.despiteFullHeap(this::answer));
   }
 
   @Override
@@ -58,11 +58,7 @@ final class SparkMemory implements Probe {
     while (!closed) {
       asked.acquire();
       asked.drainPermits();
-      try {
-        refresh();
-      } catch (OutOfMemoryError ignored) {
-        // The figures stay as they were.
-      }
+      refresh();
     }
   }
 

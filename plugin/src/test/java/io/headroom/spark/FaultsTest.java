@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import io.headroom.probe.FaultyMachine;
 import io.headroom.probe.FaultyMachine.Fault;
+import io.headroom.probe.ForbiddenCgroup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -71,6 +72,17 @@ class FaultsTest {
 
     assertThat(local.remarks()).singleElement().asString().startsWith("INFO [BLIND_SPOT/PROBE]");
     assertThat(local.log()).contains("[SUMMARY/HEALTHY]").doesNotContain("TiB");
+  }
+
+  @Test
+  void aCgroupThatMayNotBeReadCostsOneLine() throws InterruptedException {
+    try (JavaSparkContext spark = local.startOn(new ForbiddenCgroup())) {
+      local.awaitLine("[BLIND_SPOT/");
+      assertRunsAJob(spark);
+    }
+
+    assertThat(local.remarks()).singleElement().asString().contains("cannot read the cgroup");
+    assertThat(local.log()).contains("[SUMMARY/HEALTHY]");
   }
 
   @Test

@@ -12,10 +12,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -88,15 +91,15 @@ class HostComesFirstTest {
   @Test
   void anErrorInAListenerCostsOneLineAndNotTheContext() throws Exception {
     try (JavaSparkContext spark = local.start(Map.of(ENABLED, "false"))) {
-      new Host()
-          .listen(
-              spark.sc(),
-              new SparkListener() {
-                @Override
-                public void onJobStart(SparkListenerJobStart start) {
-                  throw new NoClassDefFoundError("the jar was replaced");
-                }
-              });
+      ListenerQueue.open(
+          new Host(),
+          spark.sc().listenerBus(),
+          new SparkListener() {
+            @Override
+            public void onJobStart(SparkListenerJobStart start) {
+              throw new NoClassDefFoundError("the jar was replaced");
+            }
+          });
       for (int job = 0; job < 2; job++) {
         assertRunsAJob(spark);
         spark.sc().listenerBus().waitUntilEmpty();
@@ -105,6 +108,31 @@ class HostComesFirstTest {
     }
 
     assertThat(local.log()).hasLineCount(1).contains("the jar was replaced");
+  }
+
+  @Test
+  void listenersHearEveryTaskInTheirOrderAndWhateverTheOneBeforeThrows() throws Exception {
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Function<String, SparkListener> failing =
+        name ->
+            new SparkListener() {
+              @Override
+              public void onTaskEnd(SparkListenerTaskEnd end) {
+                heard.add(name + end.taskInfo().index());
+                throw new IllegalStateException();
+              }
+            };
+    try (JavaSparkContext spark = local.start(Map.of(ENABLED, "false"))) {
+      ListenerQueue.open(
+          new Host(), spark.sc().listenerBus(), failing.apply("a"), failing.apply("b"));
+      assertThat(spark.sc().range(0, 500, 1, 500).count()).isEqualTo(500);
+      spark.sc().listenerBus().waitUntilEmpty();
+    }
+
+    assertThat(heard).hasSize(1000).doesNotHaveDuplicates();
+    for (int i = 0; i < heard.size(); i += 2) {
+      assertThat(heard.get(i + 1)).isEqualTo(heard.get(i).replace('a', 'b'));
+    }
   }
 
   @Test

@@ -26,7 +26,7 @@ class RunListenerTest {
                 "spark.master", "yarn",
                 "spark.dynamicAllocation.enabled", "true",
                 "spark.dynamicAllocation.executorIdleTimeout", "1s"));
-    RunListener listener = new RunListener(new Host(), settings, start);
+    RunListener listener = new RunListener(settings, start);
     listener.onExecutorAdded(
         new SparkListenerExecutorAdded(
             start,

@@ -68,6 +68,33 @@ final class HeapJobs {
         });
   }
 
+  /** Leaves no thread a byte of heap for some seconds, lets go, and then takes native memory. */
+  static void brim(JavaSparkContext spark) {
+    inOneTask(
+        spark,
+        () -> {
+          Thread.sleep(2000);
+          holdAllHeap();
+          Work.holdNative(300, FULL_SPEED);
+        });
+  }
+
+  private static void holdAllHeap() throws InterruptedException {
+    Object[] chain = {};
+    long end = System.nanoTime() + 6_000_000_000L;
+    for (int length = 1 << 16; length > 0 || System.nanoTime() < end; length /= 16) {
+      try {
+        while (true) {
+          Object[] link = new Object[length + 1];
+          link[0] = chain;
+          chain = link;
+        }
+      } catch (OutOfMemoryError full) {
+        Thread.sleep(length > 0 ? 0 : 100);
+      }
+    }
+  }
+
   /** The driver collects 750 MiB, a page at a time, and keeps it all. */
   static void driverCollect(JavaSparkContext spark) throws Exception {
     Work.accumulate(

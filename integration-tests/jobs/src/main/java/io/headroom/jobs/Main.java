@@ -34,6 +34,7 @@ public final class Main {
     jobs.put("heap-busy", HeapJobs::busy);
     jobs.put("heap-rush", HeapJobs::rush);
     jobs.put("heap-sawtooth", HeapJobs::sawtooth);
+    jobs.put("heap-brim", HeapJobs::brim);
     jobs.put("driver-collect", HeapJobs::driverCollect);
     jobs.put("native-per-task", GuardJobs::nativePerTask);
     jobs.put("child-per-task", GuardJobs::childPerTask);

@@ -65,7 +65,8 @@ public final class Scenarios {
                       .with(
                           "spark.executor.memory=1920m",
                           "spark.executor.memoryOverhead=128m",
-                          collector("G1") + " -Xms1920m"))
+                          // Left to size its young generation, G1 sometimes never touches 300 MiB.
+                          collector("G1") + " -Xms1920m -Xmn900m"))
               .holdingHeap(1000),
           failing(
                   "virtual-memory",

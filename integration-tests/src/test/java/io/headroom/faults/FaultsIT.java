@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -128,6 +129,24 @@ class FaultsIT {
         .allMatch(line -> line.matches("\\[(HEAP_PRESSURE|GC|SUMMARY)/.*"));
     assertThat(run.findings("PEAK").get(0).line())
         .containsPattern("unexplained native memory [23]\\d\\d MiB");
+  }
+
+  @Test
+  void aDriverThatExitsBeforeSparkHasStoppedItsPluginsStillGivesTheSummary() throws Exception {
+    Path folder = folder("early-exit");
+    Job job =
+        Job.java(Spark.V3, "exit-while-stopping")
+            .with("spark.headroom.report.dir=" + folder.resolve("reports"));
+
+    Run run = job.run("local[1]", folder);
+
+    assertThat(remarks(run)).isEmpty();
+    assertThat(run.findings("SUMMARY")).hasSize(1);
+    assertThat(
+            folder.resolve("reports").toFile().listFiles((parent, name) -> name.endsWith(".json")))
+        .singleElement(InstanceOfAssertFactories.FILE)
+        .content()
+        .contains("HEALTHY");
   }
 
   @Test

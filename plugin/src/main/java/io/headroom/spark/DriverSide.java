@@ -23,7 +23,9 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.scheduler.cluster.ExecutorInfo;
 import org.apache.spark.ui.SparkUI;
+import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
+import scala.runtime.BoxedUnit;
 
 /** What Spark calls in the driver. It wires the parts together; nothing here throws. */
 public final class DriverSide implements DriverPlugin {
@@ -39,6 +41,8 @@ public final class DriverSide implements DriverPlugin {
   private @Nullable DriverGuard guard;
   private @Nullable Advising advising;
   private @Nullable SparkUI ui;
+  private volatile @Nullable Object exitHook;
+  private boolean stopped;
 
   @Override
   public Map<String, String> init(SparkContext spark, PluginContext context) {
@@ -129,6 +133,23 @@ public final class DriverSide implements DriverPlugin {
     if (sparkUi != null) {
       host.guard(UiPages.ATTACHING, () -> serveMetrics(sparkUi));
     }
+    if (started) {
+      host.guard("prepare for the exit", this::stopAtExit);
+    }
+  }
+
+  /**
+   * When YARN ends an application, one thread stops the context while the program's own exits, and
+   * Spark's hook does not wait for the first. That run needs its summary most.
+   */
+  private void stopAtExit() {
+    exitHook =
+        ShutdownHookManager.addShutdownHook(
+            ShutdownHookManager.SPARK_CONTEXT_SHUTDOWN_PRIORITY() - 1,
+            () -> {
+              shutdown();
+              return BoxedUnit.UNIT;
+            });
   }
 
   /** In local mode, where this JVM is the only one. */
@@ -153,7 +174,11 @@ public final class DriverSide implements DriverPlugin {
   }
 
   @Override
-  public void shutdown() {
+  public synchronized void shutdown() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
     if (guard != null) {
       guard.stop();
     }
@@ -166,6 +191,10 @@ public final class DriverSide implements DriverPlugin {
     }
     if (advising != null) {
       host.guard("write its report", advising::stop);
+    }
+    Object hook = exitHook;
+    if (hook != null) {
+      host.guard("stop", () -> ShutdownHookManager.removeShutdownHook(hook));
     }
   }
 

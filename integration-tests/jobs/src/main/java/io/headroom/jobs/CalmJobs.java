@@ -4,7 +4,11 @@ import static io.headroom.jobs.Work.tasks;
 
 import java.io.IOException;
 import java.nio.file.Paths;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 
 /** Jobs that need next to no memory, while executors come and go for other reasons. */
 final class CalmJobs {
@@ -39,5 +43,24 @@ final class CalmJobs {
 
   private static void nap(JavaSparkContext spark, int tasks) {
     tasks(spark, tasks).foreach(task -> Thread.sleep(1000));
+  }
+
+  /** As when YARN ends an application: one thread is stopping the context when another exits. */
+  static void exitWhileStopping(JavaSparkContext spark) throws InterruptedException {
+    Work.inOneTask(spark, () -> {});
+    CountDownLatch stopping = new CountDownLatch(1);
+    spark
+        .sc()
+        .addSparkListener(
+            new SparkListener() {
+              @Override
+              public void onApplicationEnd(SparkListenerApplicationEnd end) {
+                stopping.countDown();
+                new Semaphore(0).acquireUninterruptibly();
+              }
+            });
+    new Thread(spark::stop).start();
+    stopping.await();
+    System.exit(0);
   }
 }

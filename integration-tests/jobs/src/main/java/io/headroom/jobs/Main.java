@@ -46,6 +46,7 @@ public final class Main {
     jobs.put("steady", CostJobs::steady);
     jobs.put("start-up", CostJobs::startUp);
     jobs.put("calm", CalmJobs::calm);
+    jobs.put("exit-while-stopping", CalmJobs::exitWhileStopping);
     jobs.put("bursts", CalmJobs::bursts);
     jobs.put("decommission", spark -> CalmJobs.signalAnExecutor(spark, "PWR"));
     jobs.put("sigkill", spark -> CalmJobs.signalAnExecutor(spark, "KILL"));

@@ -4,6 +4,7 @@ import io.headroom.history.Failure;
 import io.headroom.history.Stage;
 import io.headroom.history.Task;
 import io.headroom.model.Words;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import java.util.TreeMap;
  */
 final class Retries {
   private final Map<Integer, Long> failuresByPartition = new TreeMap<>();
-  private final Set<String> threwAt = new HashSet<>();
+  private final Map<Integer, Set<String>> executorsItThrewOn = new HashMap<>();
   private long succeeded;
   private long failuresLeftOut;
 
@@ -26,10 +27,10 @@ final class Retries {
     failuresLeftOut += attempt.failuresLeftOut();
     for (Failure failure : ofHeap) {
       Task task = failure.task();
-      String place = task.partition() + " on " + task.executor();
+      Set<String> threwOn = threwOn(task.partition());
       if (task.outcome().isOutOfHeap()) {
-        threwAt.add(place);
-      } else if (threwAt.contains(place)) {
+        threwOn.add(task.executor());
+      } else if (threwOn.contains(task.executor())) {
         continue; // Retried on the executor that was dying of it, which proves nothing new.
       }
       failuresByPartition.merge(task.partition(), 1L, Long::sum);
@@ -41,12 +42,18 @@ final class Retries {
     // The tasks that ran beside it die with the executor, so a few partitions may have failed.
     boolean fewFailed = succeeded >= 2 * (failuresByPartition.size() + failuresLeftOut);
     return failuresByPartition.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
+        .max(
+            Map.Entry.<Integer, Long>comparingByValue()
+                .thenComparingInt(each -> threwOn(each.getKey()).size()))
         .filter(worst -> fewFailed && worst.getValue() > 1)
         .map(
             worst ->
                 Words.format(
                     "partition %d failed %d times, while %d others succeeded",
                     worst.getKey(), worst.getValue(), succeeded));
+  }
+
+  private Set<String> threwOn(int partition) {
+    return executorsItThrewOn.computeIfAbsent(partition, unseen -> new HashSet<>());
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.headroom.history.Batch;
 import io.headroom.history.StagePlan.Kind;
 import io.headroom.history.Task;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -266,6 +267,29 @@ class AdvisorTest extends SimulatedRun {
         .asString()
         .startsWith("[OUT_OF_MEMORY/SKEW]")
         .contains("partition 7 failed 2 times, while 19 others succeeded");
+  }
+
+  @Test
+  void thePartitionThatThrewIsNamedAndNotOneThatDiedBesideIt() {
+    runTasks(Kind.RDD, 20, i -> task(i + 10, 1000));
+    for (String executor : List.of("0", "1")) {
+      run.taskEnded(
+          now,
+          stages,
+          0,
+          task(3, 1000).executor(executor).outcome(Task.Outcome.EXECUTOR_LOST).build());
+      run.taskEnded(
+          now,
+          stages,
+          0,
+          task(7, 1000).executor(executor).outcome(Task.Outcome.OUT_OF_HEAP).build());
+    }
+    run.stageEnded(now, stages, 0, 0, false);
+
+    assertThat(linesAfterHeapDeathsOf("0", "1"))
+        .singleElement()
+        .asString()
+        .contains("partition 7 failed 2 times");
   }
 
   @Test

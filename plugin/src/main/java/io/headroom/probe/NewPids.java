@@ -15,21 +15,25 @@ final class NewPids implements Closeable {
 
   private final Machine machine;
   private final NumberFile loadavg;
-  private long newest = -1;
-  private long listedAt;
-  private long fullyListedAt;
+  private long newest;
+  private long listedAt = -LISTING_PAUSE_MILLIS;
 
-  NewPids(Machine machine) {
+  /** Soon, in case the ids have gone all the way round since the root started. */
+  private long fullListingAt = 5_000;
+
+  /** No process of a tree is older than its root. */
+  NewPids(Machine machine, int root) {
+    this.newest = root;
     this.machine = machine;
     this.loadavg = new NumberFile(machine, "/proc/loadavg", true);
   }
 
-  /** Ids that were issued since the last call, threads among them. The first call gives all. */
+  /** Ids that were issued since the last call, threads among them. */
   List<String> next(long now) {
     long from = newest;
     long to = newestPid();
-    if (from < 0 || now - fullyListedAt > FULL_LISTING_PAUSE_MILLIS) {
-      fullyListedAt = now;
+    if (now >= fullListingAt) {
+      fullListingAt = now + FULL_LISTING_PAUSE_MILLIS;
       return listed(now, 0, 0, to);
     }
     if (to == 0 || to < from || to - from > MOST_TO_TRY) {

@@ -41,7 +41,7 @@ final class ProcessTree implements Probe {
         launchShell != null && isAncestor(launchShell, own) ? Integer.parseInt(launchShell) : self;
     pageSize = machine.pageSize();
     jvm = new Statm(machine, "self", pageSize, true);
-    newPids = new NewPids(machine);
+    newPids = new NewPids(machine, root);
   }
 
   String largestChild() {

@@ -28,7 +28,7 @@ final class ResidentHeap implements Probe {
   private long rssAtCount;
   private long committedAtCount = -1;
   private long countedAfreshAt;
-  private long exactAt = Long.MIN_VALUE / 2;
+  private long exactAt;
 
   ResidentHeap(Machine machine, String heapInfo, long maxHeap, Supplier<Care> care)
       throws IOException {

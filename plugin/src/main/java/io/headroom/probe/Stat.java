@@ -3,12 +3,10 @@ package io.headroom.probe;
 import com.google.auto.value.AutoValue;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The fields of {@code /proc/<pid>/stat} that place a process in a tree. */
 @AutoValue
 abstract class Stat {
-  private static final Pattern SPACE = Pattern.compile(" ");
 
   /** Empty for a process that has gone, or that is hidden from us. */
   static Optional<Stat> of(Machine machine, String pid) {
@@ -24,7 +22,7 @@ abstract class Stat {
     int open = line.indexOf(" (");
     int close = line.lastIndexOf(") ");
     try {
-      String[] fields = SPACE.split(line.substring(close + 2), 38);
+      String[] fields = line.substring(close + 2).split(" ", 38);
       return new AutoValue_Stat(
           Integer.parseInt(line.substring(0, open)),
           line.substring(open + 2, close),

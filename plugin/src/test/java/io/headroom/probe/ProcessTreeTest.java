@@ -104,6 +104,15 @@ class ProcessTreeTest {
   }
 
   @Test
+  void aChildWhoseIdCameRoundBeforeTheStartIsFoundWithinSeconds() throws IOException {
+    process(60, "sort", 101, 100, 30, "");
+    newestPid(101);
+    now += 5_000;
+
+    assertThat(read().get(Measure.CHILD_RSS)).isEqualTo(40 * PAGE);
+  }
+
+  @Test
   void aProgramThatOutlivesItsWrapperStillCounts() throws IOException {
     process(102, "sh", 101, 100, 5, "");
     process(103, "sort", 102, 100, 30, "");

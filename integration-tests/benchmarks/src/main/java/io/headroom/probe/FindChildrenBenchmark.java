@@ -2,6 +2,7 @@ package io.headroom.probe;
 
 import io.headroom.benchmarks.Children;
 import io.headroom.benchmarks.Defaults;
+import io.headroom.model.Measure;
 import io.headroom.model.Sample;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -35,7 +36,7 @@ public class FindChildrenBenchmark extends Defaults {
     tree = new ProcessTree(Machine.real(), null, false);
   }
 
-  /** As at start-up, and every five minutes. */
+  /** As every five minutes. */
   @Benchmark
   public Sample amongAllProcesses() throws IOException {
     try (ProcessTree fresh = new ProcessTree(Machine.real(), null, false)) {
@@ -49,7 +50,7 @@ public class FindChildrenBenchmark extends Defaults {
   }
 
   private static Sample read(ProcessTree tree) throws IOException {
-    Sample.Builder sample = Sample.EMPTY.toBuilder();
+    Sample.Builder sample = Sample.EMPTY.toBuilder().set(Measure.TIME_MILLIS, 300_000);
     tree.read(sample);
     return sample.build();
   }

@@ -145,7 +145,11 @@ final class Summary {
           + others;
     }
     if (gravest == null) {
-      return "No memory alerts, and no executor was lost to memory." + others;
+      // A SIGKILL with no reason can be the node's own killer.
+      return "No memory alerts, and no executor "
+          + (others.isEmpty() ? "was" : "is known to have been")
+          + " lost to memory."
+          + others;
     }
     return (run.completed() ? "The job finished, but " : "No executor was lost to memory, but ")
         + (gravest.profile().isDriver() ? "the driver" : "executors")

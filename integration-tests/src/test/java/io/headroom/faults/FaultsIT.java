@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -113,22 +112,25 @@ class FaultsIT {
 
   @Test
   void aHeapWithNoByteLeftIsWaitedOut() throws Exception {
+    Path folder = folder("full-heap");
     // Spark's own threads would fail too, so they are left with nothing to do.
     Job job =
         Job.java(Spark.V4, "heap-brim")
             .with(
                 "spark.driver.memory=512m",
+                "spark.headroom.report.dir=" + folder.resolve("reports"),
                 "spark.cleaner.referenceTracking=false",
                 "spark.executor.heartbeatInterval=1000h",
                 "spark.network.timeout=1001h");
 
-    Run run = job.run("local[1]", folder("full-heap"));
+    Run run = job.run("local[1]", folder);
 
     assertThat(remarks(run))
         .as("only what is true of the job")
         .allMatch(line -> line.matches("\\[(HEAP_PRESSURE|GC|SUMMARY)/.*"));
     assertThat(run.findings("PEAK").get(0).line())
         .containsPattern("unexplained native memory [23]\\d\\d MiB");
+    assertThat(report(folder)).content().contains("\"SUMMARY\"");
   }
 
   @Test
@@ -142,11 +144,7 @@ class FaultsIT {
 
     assertThat(remarks(run)).isEmpty();
     assertThat(run.findings("SUMMARY")).hasSize(1);
-    assertThat(
-            folder.resolve("reports").toFile().listFiles((parent, name) -> name.endsWith(".json")))
-        .singleElement(InstanceOfAssertFactories.FILE)
-        .content()
-        .contains("HEALTHY");
+    assertThat(report(folder)).content().contains("HEALTHY");
   }
 
   @Test
@@ -248,6 +246,13 @@ class FaultsIT {
         .map(Log.Entry::firstLine)
         .filter(line -> !line.matches("\\[(REGIONS|PEAK|SUMMARY/HEALTHY).*"))
         .toList();
+  }
+
+  private static File report(Path folder) {
+    return folder
+        .resolve("reports")
+        .toFile()
+        .listFiles((parent, name) -> name.endsWith(".json"))[0];
   }
 
   private static void signal(String signal, Child process) throws Exception {

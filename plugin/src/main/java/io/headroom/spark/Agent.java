@@ -102,11 +102,14 @@ final class Agent {
       Jvm jvm = JvmFacts.read(runsTasks ? Profiles.offHeapPool(settings) : 0);
       Watch watch = new Watch(jvm);
       try (Sampler sampler = sampler(jvm, runsTasks)) {
+        // Both are made while there is still heap to make them in.
         Host.Step step = () -> step(sampler, watch);
+        Host.Step noteFatalError =
+            () -> outbox.note(Clue.OUT_OF_MEMORY, new Inspector(machine).fatalOutOfMemory());
         do {
           host.guard("take a sample", step);
         } while (!isStoppedWithin(pauseMillis(watch)));
-        outbox.note(Clue.OUT_OF_MEMORY, new Inspector(machine).fatalOutOfMemory());
+        host.guard("take a sample", noteFatalError);
         host.guard("take a sample", step);
       }
     } finally {

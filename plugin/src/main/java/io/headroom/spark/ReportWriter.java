@@ -31,7 +31,8 @@ final class ReportWriter {
   private final AtomicBoolean complained = new AtomicBoolean();
 
   void start(Host host, ReportFolder folder, Identity identity, Supplier<Report> report) {
-    Host.Step write = () -> write(host, folder, identity, report.get());
+    Host.Step once = () -> write(host, folder, identity, report.get());
+    Host.Step write = () -> Host.despiteFullHeap(once);
     thread = host.start("report", () -> Host.despiteFullHeap(() -> run(host, write)));
   }
 

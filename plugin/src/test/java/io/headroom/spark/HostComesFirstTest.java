@@ -136,6 +136,23 @@ class HostComesFirstTest {
   }
 
   @Test
+  void theListenersThreadRestsAfterATask() {
+    try (JavaSparkContext spark = local.start(Map.of())) {
+      Thread listening =
+          Thread.getAllStackTraces().keySet().stream()
+              .filter(thread -> thread.getName().equals("spark-listener-group-headroom"))
+              .findAny()
+              .orElseThrow();
+
+      // On an empty queue it waits with no time limit.
+      for (int jobs = 0; listening.getState() != Thread.State.TIMED_WAITING; jobs++) {
+        assertThat(jobs).isLessThan(1000);
+        assertRunsAJob(spark);
+      }
+    }
+  }
+
+  @Test
   void aMessageThatMakesNoSenseIsRefusedWithOneLine() {
     DriverSide driver = new DriverSide();
 

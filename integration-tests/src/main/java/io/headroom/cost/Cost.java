@@ -23,13 +23,14 @@ public final class Cost implements Callable<Integer> {
     EXECUTOR,
     STARTUP,
     JOBS,
-    FLEET
+    FLEET,
+    INTERFACES
   }
 
   @Parameters(description = "Any of ${COMPLETION-CANDIDATES}. All, if none is named.")
   private List<Part> parts = List.of(Part.values());
 
-  @Option(names = "--seconds", description = "How long to watch executors for, each time.")
+  @Option(names = "--seconds", description = "How long to watch calm executors for, each time.")
   private int seconds = 300;
 
   @Option(
@@ -57,7 +58,10 @@ public final class Cost implements Callable<Integer> {
             case EXECUTOR -> ExecutorCost.measure(Duration.ofSeconds(seconds));
             case STARTUP -> Slowdown.ofStartUp(rounds);
             case JOBS -> Slowdown.ofJobs(rounds);
-            case FLEET -> fleet();
+            case FLEET ->
+                String.join(
+                    "\n", simulate(Project.freshFolder("cost/fleet"), "FleetBenchmark", ""));
+            case INTERFACES -> InterfaceCost.measure();
           });
     }
     return 0;
@@ -74,16 +78,17 @@ public final class Cost implements Callable<Integer> {
         "spark.driver.defaultJavaOptions=-XX:+UseG1GC -Dtrace=off");
   }
 
-  private static String fleet() throws IOException, InterruptedException {
-    Path folder = Project.freshFolder("cost/fleet");
+  /** Runs a driver with simulated executors, and returns its results. */
+  static List<String> simulate(Path folder, String benchmark, String argument)
+      throws IOException, InterruptedException {
     Path classes = Project.MODULE.resolve("benchmarks/target/classes");
     Job job =
-        Job.of(Spark.V3, "--class", "io.headroom.spark.FleetBenchmark", "spark-internal")
+        Job.of(Spark.V3, "--class", "io.headroom.spark." + benchmark, "spark-internal", argument)
             .with(
                 "spark.plugins=",
                 "spark.jars=",
                 "spark.driver.extraClassPath=" + classes + ":" + Project.PLUGIN_JAR);
-    return String.join("\n", printed(inProduction(job, folder), "local[1]", folder, "Result: "));
+    return printed(inProduction(job, folder), "local[1]", folder, "Result: ");
   }
 
   /** Runs a job, which must finish, and returns what follows {@code prefix} in its output. */

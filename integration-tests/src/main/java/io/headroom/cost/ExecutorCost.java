@@ -38,12 +38,10 @@ final class ExecutorCost {
     }
   }
 
-  private static final List<Case> CASES =
+  private static final List<Case> CALM =
       List.of(
           Case.of("calm", 1, 0),
           Case.of("calm", 12, 0),
-          Case.of("pressed", 1, 840),
-          Case.of("pressed", 12, 1700),
           new Case(
               "spark-metrics-1g",
               "executor-metric",
@@ -53,22 +51,36 @@ final class ExecutorCost {
                   "spark.executor.processTreeMetrics.enabled=true",
                   "spark.executor.metrics.pollingInterval=1s")));
 
+  /** Apart from the calm ones, since two heaps of 12 GiB can fill the machine. */
+  private static final List<Case> PRESSED =
+      List.of(Case.of("pressed", 1, 840), Case.of("pressed", 12, 1760));
+
   private record Use(double coreShare, double bytesPerSecond) {}
 
   private ExecutorCost() {}
 
   static Table measure(Duration window) throws IOException, InterruptedException {
+    Table table =
+        new Table(
+            "Executor", "Alerted", "CPU", "CPU, crowded host", "Sends", "Live heap", "Metaspace");
+    measure(CALM, window, table);
+    measure(PRESSED, window.dividedBy(5), table);
+    return table;
+  }
+
+  private static void measure(List<Case> cases, Duration window, Table table)
+      throws IOException, InterruptedException {
     List<Child> children = new ArrayList<>();
     try (Yarn yarn = Yarn.start(YarnSetup.ENFORCING, Project.freshFolder("cost/yarn"))) {
       List<Jvm> executors = new ArrayList<>();
-      for (Case each : CASES) {
+      for (Case each : cases) {
         Child driver = submit(yarn, each);
         children.add(driver);
         driver.awaitLog("Starting task");
         executors.add(Jvm.withArgument("-Dcase=" + each.name()));
       }
       Thread.sleep(WARM_UP.toMillis());
-      List<Use> quiet = use(executors, window);
+      List<Use> quiet = use(cases, executors, window);
       Child crowd =
           Child.start(
               List.of("bash", "-c", CROWD),
@@ -76,14 +88,11 @@ final class ExecutorCost {
               Project.freshFolder("cost/crowd").resolve("log"));
       children.add(crowd);
       crowd.awaitLog("ready");
-      List<Use> crowded = use(executors, window);
+      List<Use> crowded = use(cases, executors, window);
 
-      Table table =
-          new Table(
-              "Executor", "Alerted", "CPU", "CPU, crowded host", "Sends", "Live heap", "Metaspace");
-      for (int i = 0; i < CASES.size(); i++) {
+      for (int i = 0; i < cases.size(); i++) {
         table.add(
-            CASES.get(i).name(),
+            cases.get(i).name(),
             Finding.in(children.get(i).log()).stream().anyMatch(Finding::isAlert) ? "yes" : "no",
             "%.3f%%".formatted(100 * quiet.get(i).coreShare()),
             "%.3f%%".formatted(100 * crowded.get(i).coreShare()),
@@ -91,7 +100,7 @@ final class ExecutorCost {
             "%.2f MiB".formatted(executors.get(i).liveHeapMib()),
             "%.1f MiB".formatted(executors.get(i).metaspaceMib()));
       }
-      return table;
+
     } finally {
       children.forEach(Child::close);
     }
@@ -112,12 +121,12 @@ final class ExecutorCost {
     return yarn.submit(job, folder);
   }
 
-  private static List<Use> use(List<Jvm> executors, Duration window)
+  private static List<Use> use(List<Case> cases, List<Jvm> executors, Duration window)
       throws IOException, InterruptedException {
     long[] nanos = new long[executors.size()];
     long[] bytes = new long[executors.size()];
     for (int i = 0; i < nanos.length; i++) {
-      nanos[i] = executors.get(i).cpuNanos(CASES.get(i).threads());
+      nanos[i] = executors.get(i).cpuNanos(cases.get(i).threads());
       bytes[i] = executors.get(i).bytesWritten(RPC);
     }
     Thread.sleep(window.toMillis());
@@ -125,7 +134,7 @@ final class ExecutorCost {
     for (int i = 0; i < nanos.length; i++) {
       uses.add(
           new Use(
-              (double) (executors.get(i).cpuNanos(CASES.get(i).threads()) - nanos[i])
+              (double) (executors.get(i).cpuNanos(cases.get(i).threads()) - nanos[i])
                   / window.toNanos(),
               (double) (executors.get(i).bytesWritten(RPC) - bytes[i]) / window.toSeconds()));
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -43,8 +44,8 @@ final class Slowdown {
     for (Case each : CASES) {
       List<double[]> times =
           run(each, (int) Math.max(2, Math.round(rounds * each.shareOfRounds())));
-      Rounds headroom = new Rounds(times, round -> 100 * (round[1] / round[0] - 1));
-      Rounds sparks = new Rounds(times, round -> 100 * (round[2] / round[0] - 1));
+      Rounds headroom = new Rounds(times, round -> percentSlower(round[1], round[0]));
+      Rounds sparks = new Rounds(times, round -> percentSlower(round[2], round[0]));
       table.add(
           "%s, %,d".formatted(each.name(), each.size()),
           String.valueOf(times.size()),
@@ -56,6 +57,11 @@ final class Slowdown {
           sparks.medianWithInterval("%+.1f%% (%+.1f to %+.1f)"));
     }
     return table;
+  }
+
+  /** By the logarithm: a mean of plain ratios is above 1 even where both arms are the same. */
+  private static double percentSlower(double seconds, double plainSeconds) {
+    return 100 * Math.log(seconds / plainSeconds);
   }
 
   private static List<double[]> run(Case each, int rounds)
@@ -81,14 +87,22 @@ final class Slowdown {
   }
 
   static Table ofStartUp(int rounds) throws IOException, InterruptedException {
+    List<Map<String, String>> arms =
+        List.of(
+            Map.of("spark.plugins", "", "spark.jars", ""),
+            Map.of("spark.driver.extraClassPath", Project.PLUGIN_JAR.toString(), "spark.jars", ""),
+            Map.of());
     List<double[]> times = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
-      boolean plainFirst = round % 2 == 0;
-      String first = startUp(!plainFirst);
-      String second = startUp(plainFirst);
-      times.add(numbers(plainFirst ? first + " " + second : second + " " + first));
+      String[] marks = new String[arms.size()];
+      for (int step = 0; step < arms.size(); step++) {
+        int arm = (round + step) % arms.size();
+        marks[arm] = startUp(arms.get(arm));
+      }
+      times.add(numbers(String.join(" ", marks)));
     }
-    Table table = new Table("From the JVM's start to", "Plain", "With Headroom");
+    Table table =
+        new Table("From the JVM's start to", "Plain", "With the jar installed", "With `--jars`");
     List<String> marks = List.of("A context", "The end of its first task");
     for (String mark : marks) {
       int plain = marks.indexOf(mark);
@@ -96,16 +110,17 @@ final class Slowdown {
           mark,
           "%.0f ms".formatted(new Rounds(times, round -> round[plain]).mean()),
           new Rounds(times, round -> round[plain + 2] - round[plain])
+              .meanWithInterval("%+.0f ± %.0f ms"),
+          new Rounds(times, round -> round[plain + 4] - round[plain])
               .meanWithInterval("%+.0f ± %.0f ms"));
     }
     return table;
   }
 
-  private static String startUp(boolean withHeadroom) throws IOException, InterruptedException {
+  private static String startUp(Map<String, String> arm) throws IOException, InterruptedException {
     Path folder = Project.freshFolder("cost/start-up");
-    Job job = Cost.inProduction(Job.java(Spark.V4, "start-up"), folder);
-    Job arm = withHeadroom ? job : job.with("spark.plugins=", "spark.jars=");
-    return Cost.printed(arm, MASTER, folder, "Result: ").get(0);
+    Job job = Cost.inProduction(Job.java(Spark.V4, "start-up"), folder).with(arm);
+    return Cost.printed(job, MASTER, folder, "Result: ").get(0);
   }
 
   private static double[] numbers(String line) {

@@ -33,7 +33,7 @@ public record Jdk(int version, Path home, @Nullable String tool) {
     return new Jdk(version, folder.resolve("jdk"), tool);
   }
 
-  String java() {
+  public String java() {
     return home.resolve("bin/java").toString();
   }
 }

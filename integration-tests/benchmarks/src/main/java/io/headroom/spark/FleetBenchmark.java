@@ -1,28 +1,14 @@
 package io.headroom.spark;
 
-import com.codahale.metrics.MetricRegistry;
 import io.headroom.model.Bytes;
 import io.headroom.model.Outlook;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
-import java.lang.reflect.Proxy;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.Locale;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
-import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
 import org.apache.spark.Success$;
-import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.executor.ExecutorMetrics;
 import org.apache.spark.executor.TaskMetrics;
-import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -30,50 +16,30 @@ import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
 import org.apache.spark.scheduler.TaskLocality;
-import org.apache.spark.scheduler.cluster.ExecutorInfo;
 import scala.Option;
 import scala.collection.immutable.List$;
-import scala.collection.immutable.Map$;
 
-/**
- * 10,000 simulated executors against the plugin's driver side in a real context, in real time.
- * Events come through Spark's listener bus, and messages as Spark's RPC would hand them over.
- */
-public final class FleetBenchmark {
+/** What 10,000 simulated executors cost the driver, in real time. */
+public final class FleetBenchmark extends SimulatedApplication {
   private static final int EXECUTORS = 10_000;
   private static final int TASKS = 10_000_000;
 
   /** Several times what Spark's scheduler can launch. */
   private static final int TASKS_PER_MILLI = 100;
 
-  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-
-  private final SparkContext spark = new SparkContext(new SparkConf().setAppName("fleet"));
-  private final DriverSide driver = new DriverSide();
-  private final CalmFleet fleet = new CalmFleet(EXECUTORS);
-  private final StringWriter log = new StringWriter();
-  private long receiveNanos;
-
-  private FleetBenchmark() {}
+  private FleetBenchmark() {
+    super(EXECUTORS);
+  }
 
   public static void main(String[] args) throws Exception {
-    FleetBenchmark benchmark = new FleetBenchmark();
-    try {
+    try (FleetBenchmark benchmark = new FleetBenchmark()) {
       benchmark.run();
-    } finally {
-      benchmark.spark.stop();
     }
   }
 
   private void run() throws Exception {
-    // Spark's own listeners would count toward our memory, and could not keep this pace.
-    List.copyOf(spark.listenerBus().listeners()).forEach(spark.listenerBus()::removeListener);
     long empty = liveBytes();
     start();
-    // Timelines fill up by the executors' clocks, so half an hour of those goes first, unpaced.
-    while (fleet.millis() < 1_800_000) {
-      send(fleet.next());
-    }
     calm(30);
     long cpu = cpuNanos();
     calm(60);
@@ -84,28 +50,6 @@ public final class FleetBenchmark {
     print("Live heap after it: %s", Bytes.text(liveBytes() - empty));
     trouble();
     driver.shutdown();
-  }
-
-  private void start() throws Exception {
-    WriterAppender lines = WriterAppender.newBuilder().setName("fleet").setTarget(log).build();
-    lines.start();
-    ((Logger) LogManager.getLogger("io.headroom.Headroom")).addAppender(lines);
-    spark.conf().set("spark.master", "yarn").set("spark.executor.memory", "10g");
-    PluginContext context =
-        (PluginContext)
-            Proxy.newProxyInstance(
-                PluginContext.class.getClassLoader(),
-                new Class<?>[] {PluginContext.class},
-                (proxy, method, arguments) -> new MetricRegistry());
-    driver.init(spark, context);
-    driver.registerMetrics(spark.applicationId(), context);
-    for (int id = 0; id < EXECUTORS; id++) {
-      ExecutorInfo info = new ExecutorInfo("host-" + id, 4, Map$.MODULE$.empty());
-      spark
-          .listenerBus()
-          .post(new SparkListenerExecutorAdded(System.currentTimeMillis(), "" + id, info));
-      spark.listenerBus().waitUntilEmpty();
-    }
   }
 
   private void calm(int seconds) throws IOException {
@@ -203,38 +147,8 @@ public final class FleetBenchmark {
         log.toString().lines().count() - linesBefore);
   }
 
-  private long millisUntil(String text, long startNanos) throws InterruptedException {
-    while (!log.toString().contains(text)) {
-      Thread.sleep(1);
-    }
-    return (System.nanoTime() - startNanos) / 1_000_000;
-  }
-
-  /** Tries again while the driver refuses, as an executor does. */
-  private void send(byte[] message) {
-    long before = THREADS.getCurrentThreadCpuTime();
-    while (ByteBuffer.wrap((byte[]) driver.receive(message)).getLong() == 0) {
-      LockSupport.parkNanos(1_000_000);
-    }
-    receiveNanos += THREADS.getCurrentThreadCpuTime() - before;
-  }
-
-  /** Of Headroom's threads, its listener queue's, and the calls that RPC threads would make. */
-  private long cpuNanos() {
-    long nanos = receiveNanos;
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      nanos += thread.getName().contains("headroom") ? THREADS.getThreadCpuTime(thread.getId()) : 0;
-    }
-    return nanos;
-  }
-
   private static long liveBytes() {
     System.gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static void print(String format, Object... values) {
-    System.out.println("Result: " + String.format(Locale.ROOT, format, values));
   }
 }

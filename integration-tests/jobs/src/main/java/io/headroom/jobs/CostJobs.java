@@ -20,6 +20,10 @@ final class CostJobs {
         });
   }
 
+  static void tinyTasks(JavaSparkContext spark) {
+    Work.tasks(spark, spark.getConf().getInt("spark.scenario.tasks", 1)).count();
+  }
+
   /** Prints the JVM's age in milliseconds once the context is up, and again after one task. */
   static void startUp(JavaSparkContext spark) {
     long ready = ManagementFactory.getRuntimeMXBean().getUptime();

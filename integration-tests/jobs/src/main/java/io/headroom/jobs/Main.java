@@ -44,6 +44,7 @@ public final class Main {
     jobs.put("leak-per-task", GuardJobs::leakPerTask);
     jobs.put("stress", StressJob::run);
     jobs.put("steady", CostJobs::steady);
+    jobs.put("tiny-tasks", CostJobs::tinyTasks);
     jobs.put("start-up", CostJobs::startUp);
     jobs.put("calm", CalmJobs::calm);
     jobs.put("exit-while-stopping", CalmJobs::exitWhileStopping);

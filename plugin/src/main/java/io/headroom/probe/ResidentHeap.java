@@ -71,7 +71,7 @@ final class ResidentHeap implements Probe {
 
   /** Returns whether the count was exact. */
   private boolean count(long now, boolean afresh) throws IOException {
-    // An exact count takes about 6 ms a GiB, so these are 0.01% and 1% of a core.
+    // An exact count takes up to 12 ms a GiB, so these are at most 0.02% and 2% of a core.
     long pause = (care.get() == Care.ROUTINE ? 60_000 : 600) * maxHeap / GIB;
     if (care.get() != Care.EXACT && now - exactAt < pause) {
       long estimate = afresh ? pages.estimatedBytes() : pages.estimatedBytesAfterGrowth();

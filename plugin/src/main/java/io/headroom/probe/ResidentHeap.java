@@ -55,6 +55,7 @@ final class ResidentHeap implements Probe {
         committed > committedAtCount
             || (rss > rssAtCount + tolerance && resident < committed - tolerance);
     if (afresh || grew) {
+      // The shortcut is only for a calm heap that surely lost no page.
       afresh |= care.get() != Care.ROUTINE || rss < rssAtCount;
       exact = count(now, afresh);
       // RSS was read first. Heap given back since then would pass for overhead, so put it back.

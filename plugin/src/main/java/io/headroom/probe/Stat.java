@@ -7,7 +7,6 @@ import java.util.Optional;
 /** The fields of {@code /proc/<pid>/stat} that place a process in a tree. */
 @AutoValue
 abstract class Stat {
-
   /** Empty for a process that has gone, or that is hidden from us. */
   static Optional<Stat> of(Machine machine, String pid) {
     try {

@@ -40,7 +40,6 @@ final class Agent {
   private final Limits limits;
   private final Tasks tasks = new Tasks();
   private final Pace pace = new Pace();
-
   private final long startNanos = System.nanoTime();
 
   private @Nullable Thread sender;

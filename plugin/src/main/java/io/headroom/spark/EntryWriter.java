@@ -52,7 +52,6 @@ final class EntryWriter {
 
   private void writeAsItRuns(LiveListenerBus bus, Supplier<Report> report)
       throws IOException, InterruptedException {
-
     for (long pause = ReportWriter.FIRST_REPORT_MILLIS;
         !stop.await(pause, TimeUnit.MILLISECONDS);
         pause = TURN_MILLIS) {
